@@ -15,11 +15,6 @@ def keygen_functions(target: Target) -> Iterator[Function]:
     )
     is_seed = bool(target.scheme and target.scheme.hashes_keys)
     errors = common.hash_errors(target) * is_seed
-    if is_seed:
-        text = (
-            "Makes a key pair. The private key is the first $PRIVATE_KEY_BYTES from rng, as they stand. It then draws "
-            "again, to tell a dead source: one that gives only zeros or only ones counts as failed."
-        )
     if target.scheme and target.scheme.inverts_key:
         text += f"\nThe public key of {target.scheme.title} is G / d, "
         text += "so these key pairs serve no other scheme, and not ECDH."

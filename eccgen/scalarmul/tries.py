@@ -4,6 +4,7 @@ from eccgen.curve.curve import Curve
 
 LEAST_TRIES = 8  # even where one would do, a source that is merely unlucky or scripted gets another chance
 ODDS_BITS = 64
+STUCK_DRAWS = 2  # all zeros and all ones
 
 
 def key_tries(curve: Curve) -> int:

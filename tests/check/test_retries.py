@@ -10,6 +10,7 @@ from eccgen.check.leaks.probes import derive_probes
 from eccgen.check.retries import check_retries
 from tests.check.toy import check, problems
 from tests.compiler.support import build, library, matrix
+from tests.forms.edwards.curves import CURVES as EDWARDS
 from tests.forms.montgomery.curves import supersingular
 from tests.toy_curves import curve_of_size
 
@@ -33,6 +34,7 @@ def complaints(subject, folder):
             {"the nonce is in range", "the nonce gives a signature"},
         ),
         (LADDER, {"blinding": True, "cpu": "riscv32"}, {"the draw is stuck"}),
+        (EDWARDS["p1009"](), {"operations": "keygen"}, {"the draw is stuck"}),
     ],
 )
 def test_every_loop_with_one_try_more(curve, keys, questions, tmp_path):

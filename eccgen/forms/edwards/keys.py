@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from eccgen.curve.curve import Curve
 from eccgen.curve.forms.edwards import string_bytes
-from eccgen.scalarmul.tries import ODDS_BITS
+from eccgen.scalarmul.tries import STUCK_DRAWS, tries_needed
 from eccgen.target.target import KeyFormat
 
 
@@ -48,7 +48,7 @@ def key_format(curve: Curve) -> KeyFormat:
     return KeyFormat(
         private_bytes=size,
         public_bytes=size,
-        tries=max(2, -(-ODDS_BITS // (8 * size - 1))),  # two strings of each size are stuck
+        tries=tries_needed(256**size - STUCK_DRAWS, 256**size),
         are_validated=False,
         byte_order_text="Keys and signatures are the strings of RFC 8032.",
         private_text="a seed: any bytes",

@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 
 from eccgen.curve.curve import Curve
-from eccgen.scalarmul.tries import tries_needed
+from eccgen.scalarmul.tries import STUCK_DRAWS, tries_needed
 from eccgen.target.target import KeyFormat
-
-_STUCK_DRAWS = 2  # all zeros and all ones
 
 
 @dataclass(frozen=True)
@@ -43,7 +41,7 @@ def key_rules(curve: Curve) -> KeyRules:
         top_bit=bits - 1,
         low_bit=low_bit,
         base=curve.gx.to_bytes(-(-curve.gx.bit_length() // 8), "little"),
-        key_tries=tries_needed(draws - multiples_of_n * (draws // scalars) - _STUCK_DRAWS, draws),
+        key_tries=tries_needed(draws - multiples_of_n * (draws // scalars) - STUCK_DRAWS, draws),
     )
 
 

@@ -128,13 +128,14 @@ def test_signers_of_prime_and_of_mixed_order(curve, preset, table, tmp_path):
     assert sum(expect(subject.target, case.call).result.status == Status.OK for case in cases) > 48
 
 
-def test_keygen_takes_a_seed_as_it_stands_but_not_from_a_dead_source(tmp_path):
-    sources = Source(bytes(32) + b"\x5a" * 32), Source(b"\0", repeats=True), Source(b"\xff", repeats=True)
-    made, *refused = results(
-        library("ed25519", operations="keygen"), tmp_path, [Call("keygen", rng=s) for s in sources]
-    )
-    assert (made.status, made.outputs[0]) == (Status.OK, bytes(32))
-    assert refused == [Result(Status.RNG_FAILED, (bytes(32), bytes(32)))] * 2
+def test_keygen_keeps_no_draw_of_all_zeros_or_all_ones(tmp_path):
+    zeros, ones, good = bytes(32), b"\xff" * 32, bytes(31) + b"\x01"
+    recovering = Source(good), Source(zeros + good), Source(ones + good), Source(zeros + ones + good)
+    dead = Source(zeros), Source(zeros, repeats=True), Source(ones, repeats=True)
+    calls = [Call("keygen", rng=source) for source in (*recovering, *dead)]
+    found = results(library("ed25519", operations="keygen"), tmp_path, calls)
+    assert [(each.status, each.outputs[0]) for each in found[:4]] == [(Status.OK, good)] * 4
+    assert found[4:] == [Result(Status.RNG_FAILED, (zeros, zeros))] * 3
 
 
 @pytest.mark.parametrize(

@@ -20,38 +20,33 @@ from eccgen.target.target import Target
 _LIVELY = b"\x5a"
 
 
-def _draws(target: Target, rng: Source | None) -> list[bytes]:
-    """The seed, and the draws that tell a dead source, for as long as the source lasts."""
-    return list(islice(again(draws_of(rng, target.private_key_bytes), rng), target.keys.tries))
-
-
-def _drawing(target: Target, seed: bytes, further: bytes = _LIVELY) -> Call:
-    return Call("keygen", rng=Source(seed + further * len(seed) * (target.keys.tries - 1)))
+def _drawing(*draws: bytes) -> Call:
+    return Call("keygen", rng=Source(b"".join(draws)))
 
 
 def _answer(target: Target, call: Call) -> Expectation | Status:
     scheme = model_of(target)
     if call.function == "public_key":
         return success(scheme.public_key(call.inputs[0]))
-    draws = _draws(target, call.rng)
-    if all(map(is_stuck, draws)):
-        return Status.RNG_FAILED
-    keys = success(draws[0], scheme.public_key(draws[0]), draws=len(draws))
-    return keys if len(draws) == target.keys.tries else replace(keys, draws=None)
+    for draws, seed in enumerate(draws_of(call.rng, target.private_key_bytes), 1):
+        if not is_stuck(seed):
+            return success(seed, scheme.public_key(seed), draws=draws)
+    return Status.RNG_FAILED
 
 
 def _cases(subject: Subject, seed: int) -> Iterator[Case]:
-    target, dice, size = subject.target, Random(f"keygen {seed}"), subject.target.private_key_bytes
+    dice, size = Random(f"keygen {seed}"), subject.target.private_key_bytes
+    good = _LIVELY * size
     for label, key in seeds(size, dice):
-        yield Case(f"the draw is {label}", _drawing(target, key))
-        yield Case(f"the draw is {label}, and the source then fails", Call("keygen", rng=Source(key)))
+        yield Case(f"the draw is {label}", _drawing(key, good))
         yield Case(f"the key is {label}", Call("public_key", (key,)))
     yield Case("no rng", Call("keygen"))
     yield Case("a failing rng", Call("keygen", rng=FAILING))
     for label, level in (("zeros", b"\x00"), ("ones", b"\xff")):
         yield Case(f"an rng stuck at all {label}", Call("keygen", rng=Source(level, repeats=True)))
-        yield Case(f"a good draw, then all {label}", _drawing(target, _LIVELY * size, level))
-    yield Case("a draw of zeros, then ones", _drawing(target, bytes(size), b"\xff"))
+        yield Case(f"a draw of all {label}, then a good one", _drawing(level * size, good))
+        yield Case(f"a draw of all {label}, and the source then fails", _drawing(level * size))
+    yield Case("a draw of zeros, one of ones, then a good one", _drawing(bytes(size), b"\xff" * size, good))
     call = Call("public_key", (dice.randbytes(size),))
     yield Case("a failing rng, which only blinding needs", replace(call, rng=FAILING))
     yield from overlaps(call)
@@ -59,27 +54,31 @@ def _cases(subject: Subject, seed: int) -> Iterator[Case]:
 
 def _slips(subject: Subject, reach: Reach, dice: Random) -> Iterator[Case]:
     """No seed can be chosen for its scalar, so it takes many to read each entry of a table."""
-    target, size = subject.target, subject.target.private_key_bytes
+    size = subject.target.private_key_bytes
     for _ in range(128 if reach.is_native else 8):
         yield Case("a random key", Call("public_key", (dice.randbytes(size),)))
     for level in (b"\x00", b"\xff") if reach.is_native else ():
         for label, draw in words.flipped(level * size):
-            yield Case(f"draws of {level.hex()} but for {label} of the first", _drawing(target, draw, level))
+            yield Case(f"a draw of {level.hex()} but for {label}", _drawing(draw))
 
 
 def _reveals(target: Target, call: Call) -> Events:
-    draws = _draws(target, call.rng) if call.function == "keygen" else []
-    yield from (is_stuck_draw(is_stuck(draw)) for draw in draws)
-    if call.function == "public_key" or not all(map(is_stuck, draws)):
-        run = [multiplication(target.curve)]
-        yield from twice(target, run, run)
+    if call.function == "keygen":
+        for seed in again(draws_of(call.rng, target.private_key_bytes), call.rng):
+            yield is_stuck_draw(is_stuck(seed), target.keys.tries)
+            if not is_stuck(seed):
+                break
+        else:
+            return
+    run = [multiplication(target.curve)]
+    yield from twice(target, run, run)
 
 
 def _samples(subject: Subject, function: str, dice: Random) -> list[Call]:
     """Whether a draw is stuck is public."""
-    target, size = subject.target, subject.target.private_key_bytes
+    size = subject.target.private_key_bytes
     keys = dict.fromkeys((dice.randbytes(size), b"\x01" + bytes(size - 1), b"\xfe" * size, dice.randbytes(size)))
-    return [_drawing(target, k) if function == "keygen" else Call(function, (k,)) for k in keys if not is_stuck(k)]
+    return [_drawing(k) if function == "keygen" else Call(function, (k,)) for k in keys if not is_stuck(k)]
 
 
 def covering_seeds(target: Target, tables: Tables) -> list[bytes]:
@@ -91,9 +90,10 @@ def covering_seeds(target: Target, tables: Tables) -> list[bytes]:
 
 def _known(target: Target, tables: Tables) -> Iterator[Case]:
     if "keygen" in target.operations:
-        first, *others = covering_seeds(target, tables)
-        yield Case("A key pair", _drawing(target, first))
-        for seed in (bytes(len(first)), *others):
+        covered = covering_seeds(target, tables)
+        drawn = next((seed for seed in covered if not is_stuck(seed)), _LIVELY * target.private_key_bytes)
+        yield Case("A key pair", _drawing(drawn))
+        for seed in (bytes(len(drawn)), *(seed for seed in covered if seed != drawn)):
             yield Case("A public key", Call("public_key", (seed,)))
 
 
