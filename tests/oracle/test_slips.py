@@ -147,6 +147,8 @@ SLIPS = {
         r"length > LIB_HKDF_MAX_BYTES", "length > LIB_HKDF_MAX_BYTES + 1", "8161 bytes", feature("hkdf")
     ),
     "pbkdf2-counter-16-bits": Slip(r"\(uint8_t\)\(i >> 16\)", "0", "1 iterations", feature("pbkdf2")),
+    "pbkdf2-maximum-high": Slip(r"0xffffffff \* DIGEST_BYTES", r"\g<0> + 1", "salt is said", feature("pbkdf2")),
+    "pbkdf2-maximum-low": Slip(r"0xffffffff \* DIGEST_BYTES", r"\g<0> - 1", "password is said", feature("pbkdf2")),
     "sec1-reads-empty-input": Slip(
         r"length == LIB_SEC1_BYTES && sec1\[0\] == 0x04",
         "*(const volatile uint8_t *)sec1 == 0x04 && length == LIB_SEC1_BYTES",
@@ -232,7 +234,7 @@ def spoiled(subject, old, new):
 
 
 def machine(built):
-    return Emulator(built) if built.toolchain.core else on_host(built)
+    return Emulator(built) if built.toolchain.core else replace(on_host(built), patience=5)
 
 
 def problems(subject, folder):

@@ -29,11 +29,24 @@ def _scripts(target: Target, public: Public) -> Iterator[Entry]:
         expand = Step("hkdf_expand", "out, length, out, info, info_length")
         yield script(public, "hkdf_steps", public["hkdf"].parameters, extract, expand)
     if "pbkdf2" in public:
-        # Nobody can wait for the longest output. But a call that is not refused reads this password on to its fence.
-        longest = f"out, (size_t)0xffffffff * {hashes.digest_bytes(str(target.hash))}, password, password_length"
-        accepted = Step("pbkdf2", f"{longest}, salt, 0, 1", when="password_length >> 16 >> 16 != 0")
-        plain = Step("pbkdf2", ", ".join(each.name for each in public["pbkdf2"].parameters))
-        yield script(public, "pbkdf2_limit", public["pbkdf2"].parameters, accepted, plain)
+        yield _pbkdf2_limit(public, hashes.digest_bytes(str(target.hash)))
+
+
+def _pbkdf2_limit(public: Public, digest_bytes: int) -> Entry:
+    """Nobody can wait for the longest output. So two steps run into the fence of an overstated input."""
+    longest, parameters = f"(size_t)0xffffffff * {digest_bytes}", public["pbkdf2"].parameters
+    # A call that is accepted reads the password on to its fence.
+    accepted = f"out, {longest}, password, password_length, salt, 0, 1"
+    # One that is refused zeroes its output, here the salt, on to its fence. If it were accepted, it would hang.
+    too_long = f"(uint8_t *)(uintptr_t)salt, {longest} + 1, password, 0, password, 0, 0xffffffff"
+    return script(
+        public,
+        "pbkdf2_limit",
+        parameters,
+        Step("pbkdf2", accepted, when="password_length >> 16 >> 16 != 0"),
+        Step("pbkdf2", too_long, when="salt_length >> 16 >> 16 != 0"),
+        Step("pbkdf2", ", ".join(each.name for each in parameters)),
+    )
 
 
 def _answer(target: Target, call: Call) -> Expectation | Status:
