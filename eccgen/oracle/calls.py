@@ -113,6 +113,7 @@ class Reach:
 
     size_bits: int  # of size_t
     is_native: bool  # so that a few hundred thousand blocks of a hash take no time
+    survives_fence: bool = True  # so that a call may be meant to run into one
 
 
 class Runner(Protocol):

@@ -103,7 +103,8 @@ def derive_slips(subject: Subject, seed: int, reach: Reach) -> list[Case]:
         if any(each.length for each in entry.inputs):
             for call in suites[name].samples(subject, name, dice)[:1]:
                 offered += (*lengthened(entry, call, reach, dice), *overstated(entry, call, reach))
-    return list(_lasting(target, (case for case in offered if case.call.function in suites), dice))
+    possible = (case for case in offered if reach.survives_fence or not case.call.overstated)
+    return list(_lasting(target, (case for case in possible if case.call.function in suites), dice))
 
 
 def parses(target: Target, function: str) -> bool:

@@ -32,7 +32,9 @@ class ProcessRunner:
     def reach(self) -> Reach:
         """For a program of this machine. Its ELF class gives the width of size_t; any other format has 64 bits."""
         with open(self.command[0], "rb") as program:
-            return Reach(size_bits=32 if program.read(5) == b"\x7fELF\x01" else 64, is_native=True)
+            magic = program.read(5)
+        is_windows = magic.startswith(b"MZ")
+        return Reach(size_bits=32 if magic == b"\x7fELF\x01" else 64, is_native=True, survives_fence=not is_windows)
 
     def run(self, calls: Sequence[Call], *, keep_stack: bool = False) -> list[Outcome]:
         frames = [lay_out(self.target, call, keep_stack=keep_stack) for call in calls]

@@ -147,7 +147,7 @@ SLIPS = {
         r"length > LIB_HKDF_MAX_BYTES", "length > LIB_HKDF_MAX_BYTES + 1", "8161 bytes", feature("hkdf")
     ),
     "pbkdf2-counter-16-bits": Slip(r"\(uint8_t\)\(i >> 16\)", "0", "1 iterations", feature("pbkdf2")),
-    "pbkdf2-maximum-high": Slip(r"0xffffffff \* DIGEST_BYTES", r"\g<0> + 1", "salt is said", feature("pbkdf2")),
+    "pbkdf2-maximum-high": Slip(r"0xffffffff \* DIGEST_BYTES", r"\g<0> + 1", "one byte more", feature("pbkdf2")),
     "pbkdf2-maximum-low": Slip(r"0xffffffff \* DIGEST_BYTES", r"\g<0> - 1", "password is said", feature("pbkdf2")),
     "sec1-reads-empty-input": Slip(
         r"length == LIB_SEC1_BYTES && sec1\[0\] == 0x04",
@@ -262,6 +262,22 @@ def test_the_emulator_has_unmapped_pages_too(name, tmp_path):
     slip = SLIPS[name]
     subject = library(curve_of_size(33), **slip.keys, cpu="cortex-m4")
     assert any("read outside" in problem for problem in problems(spoiled(subject, slip.old, slip.new), tmp_path))
+
+
+@pytest.mark.parametrize("cpu", ["generic", "cortex-m4", "aarch64", "riscv64"])
+def test_the_cases_at_the_limit_of_pbkdf2_pass_a_right_library(cpu, tmp_path):
+    subject = library(curve_of_size(33), **feature("pbkdf2"), cpu=cpu)
+    runner = machine(build(subject, tmp_path))
+    cases = [case for case in derive_slips(subject, 0, runner.reach) if case.call.function == "pbkdf2_limit"]
+    assert [finding.problems for finding in compare(subject.target, runner, cases, runner)] == [()]
+
+
+def test_no_call_is_sent_into_a_fence_on_windows_where_that_ends_the_program(tmp_path):
+    subject = library(curve_of_size(33), **feature("pbkdf2"))
+    runner = on_host(build(subject, tmp_path))
+    (program := tmp_path / "host.exe").write_bytes(b"MZ\x90\0\3")
+    assert any(case.call.overstated for case in derive_slips(subject, 0, runner.reach))
+    assert not any(case.call.overstated for case in derive_slips(subject, 0, replace(runner, command=(program,)).reach))
 
 
 @pytest.mark.parametrize("cpu", ["generic", "cortex-m4"])

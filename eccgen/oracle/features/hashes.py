@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from eccgen.model import hashes
-from eccgen.oracle.calls import Call, Case, Overlap, Reach, overlaps
+from eccgen.oracle.calls import Call, Case, Fence, Overlap, Overstated, Reach, overlaps
 from eccgen.oracle.entries import Entry, Public, Step, filled, refused, script, streamed
 from eccgen.oracle.known import Tables
 from eccgen.oracle.lengths import LONG_BYTES
@@ -44,7 +44,7 @@ def _pbkdf2_limit(public: Public, digest_bytes: int) -> Entry:
         "pbkdf2_limit",
         parameters,
         Step("pbkdf2", accepted, when="password_length >> 16 >> 16 != 0"),
-        Step("pbkdf2", too_long, when="salt_length >> 16 >> 16 != 0"),
+        Step("pbkdf2", too_long, when="iterations == 0"),
         Step("pbkdf2", ", ".join(each.name for each in parameters)),
     )
 
@@ -121,6 +121,9 @@ def _slips(subject: Subject, reach: Reach, dice: Random) -> Iterator[Case]:
         (0, 1),
     ):
         yield Case(f"{length} bytes, {iterations} iterations", Call("pbkdf2", two, numbers=(length, iterations)))
+    if reach.is_native and reach.size_bits == 64:  # an emulator's fenced inputs cannot be written
+        call = Call("pbkdf2_limit", two, numbers=(1, 0), fence=Fence.AFTER, overstated=Overstated(1, 1 << 32))
+        yield Case("one byte more than the longest output", call)
     for function, inputs, more in (("hkdf", three, ()), ("pbkdf2", two, (1,))):
         for length in (size, size + 1):
             for shift in (-length, 1 - length, 0, len(inputs[-1]) - 1, len(inputs[-1])):
