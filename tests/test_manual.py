@@ -66,6 +66,7 @@ def test_the_ci_snippets_install_what_a_full_check_needs():
     for snippet in snippets:
         assert re.search(r"apt-get install .*valgrind qemu-user", snippet)
         assert "pip install 'eccgen[zig] " in snippet
+        assert re.search(r"eccgen check --cc \S+ --cflags", snippet)
 
 
 def test_the_python_example_runs_and_its_calls_exist(tmp_path, monkeypatch, capsys):
