@@ -1,9 +1,10 @@
 """Unicorn as an engine, for the cores that it knows."""
 
+import _thread
 import ctypes
-import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from eccgen.target.cpus import Cpu
@@ -29,6 +30,24 @@ def lacks(toolchain: Toolchain, image: Program) -> bool:
     return is_newer_arm or any(name.startswith(_NEWER_RISCV) for name in image.extensions)
 
 
+@contextmanager
+def watchdog(seconds: float, stop: Callable[[], None]) -> Iterator[None]:
+    """Calls `stop` if the block takes too long.
+
+    Unicorn's own time limit polls, and takes a core to do it. `threading.Timer` waits for its thread to start,
+    which on a busy machine takes longer than most calls.
+    """
+    running = _thread.allocate_lock()
+
+    def wait() -> None:
+        if not running.acquire(timeout=seconds):
+            stop()
+
+    with running:
+        _thread.start_new_thread(wait, ())
+        yield
+
+
 class Unicorn:
     def __init__(self, core: Cpu, image: Program) -> None:
         import unicorn
@@ -37,13 +56,14 @@ class Unicorn:
         assert architecture is not None
         self._library: Any = unicorn
         self._core, self._image, self._architecture = core, image, architecture
+        self._register_id = cache(architecture.register_id)
         self.uc, machine = self._start()
         self.place = f"in Unicorn {self._library.__version__}, as {machine}"
         self._at_reset = self.uc.context_save()
 
     def _start(self) -> tuple[Any, str]:
         """With the FPU on, as start-up code or an operating system would leave it."""
-        unicorn, register_id = self._library, self._architecture.register_id
+        unicorn, register_id = self._library, self._register_id
         if self._architecture is ARM:
             model = _MODELS.get(self._core.name, self._core.name)
             uc = unicorn.Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
@@ -77,10 +97,10 @@ class Unicorn:
         self.uc.mem_write(address, data)
 
     def get(self, register: str) -> int:
-        return int(self.uc.reg_read(self._architecture.register_id(register)))
+        return int(self.uc.reg_read(self._register_id(register)))
 
     def set(self, register: str, value: int) -> None:
-        self.uc.reg_write(self._architecture.register_id(register), value)
+        self.uc.reg_write(self._register_id(register), value)
 
     def reset(self, registers: Mapping[str, int]) -> None:
         self.uc.context_restore(self._at_reset)  # a crash may have left it inside an IT block
@@ -88,19 +108,15 @@ class Unicorn:
             self.set(name, value)
 
     def run(self, entry: int, end: int, patience: float) -> None:
-        # Unicorn's own time limit polls, and takes a core to do it.
-        watchdog = threading.Timer(patience, self.uc.emu_stop)
-        watchdog.start()
         trouble: Exception | None
         try:
-            self.uc.emu_start(entry, end)
+            with watchdog(patience, self.uc.emu_stop):
+                self.uc.emu_start(entry, end)
             trouble = None if self.get("pc") == end else Crash(f"did not return within {patience:g} s")
         except self._library.UcError as error:
             is_stray = error.errno == self._library.UC_ERR_READ_UNMAPPED
             where = self._image.describe(self.get("pc"))
             trouble = self._unknown(error.errno) or Crash(f"crashed near {where}: {error}", is_stray_read=is_stray)
-        finally:
-            watchdog.cancel()
         if trouble:
             raise trouble
 

@@ -1,7 +1,6 @@
 """An image verifier on an emulated Cortex-M, which can be made to skip one instruction."""
 
 import struct
-import threading
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from elftools.elf.elffile import ELFFile
 from unicorn import arm_const as arm
 
 from eccgen.toolchain.build import run_compiler
+from eccgen.toolchain.unicorn import watchdog
 
 CODE, SLOT, KEY, RAM = 0x1_0000, 0x10_0000, 0x20_0000, 0x4000_0000
 CODE_BYTES, SLOT_BYTES, RAM_BYTES = 0x2_0000, 0x2000, 0x2000
@@ -133,14 +133,11 @@ class Device:
 
     def _run(self, address):
         """r0 on return, or "crashed", or "hung"."""
-        watchdog = threading.Timer(self.patience, self.engine.emu_stop)
-        watchdog.start()
         try:
-            self.engine.emu_start(address | 1, RETURN)
+            with watchdog(self.patience, self.engine.emu_stop):
+                self.engine.emu_start(address | 1, RETURN)
         except unicorn.UcError:
             return "crashed"
-        finally:
-            watchdog.cancel()
         has_returned = self.engine.reg_read(arm.UC_ARM_REG_PC) == RETURN
         return self.engine.reg_read(arm.UC_ARM_REG_R0) if has_returned else "hung"
 
