@@ -136,7 +136,7 @@ def test_figures_agree_with_the_yardstick(cpu, profile, tmp_path, monkeypatch):
     ours = {operation: cycles[operation] for operation in target.operations}
     ours |= {"flash": measurement.flash_bytes, "stack": measurement.stack_bytes}
     (tmp_path / "limits.toml").write_text(ROW.format(cpu=cpu, profile=profile))
-    command = [sys.executable, yardstick, "--limits", tmp_path / "limits.toml"]
+    command = [sys.executable, "-B", yardstick, "--limits", tmp_path / "limits.toml"]  # -B: write nothing beside it
     rows = [line.split() for line in subprocess.run(command, capture_output=True, text=True).stdout.splitlines()]
     theirs = {row[0]: int(row[1].replace(",", "")) for row in rows if row[0] in ours}
     print(cpu, profile, ours, theirs)
