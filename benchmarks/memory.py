@@ -16,7 +16,7 @@ from tests.toy_curves import curve_of_size
 
 PROCESSORS = (
     *("avr", "cortex-m0", "cortex-m3", "generic", "x86-64"),
-    *(f"{cpu} --asm" for cpu in ("cortex-m0", "cortex-m3", "cortex-m4", "x86-64-adx")),
+    *(f"{cpu} --asm" for cpu in ("cortex-m0", "cortex-m3", "cortex-m4", "riscv32", "x86-64-adx")),
 )
 LARGEST = "1024-bit.toml"
 ADDRESS_SPACE_KIB = 3 << 20  # so that a failure cannot exhaust the machine
