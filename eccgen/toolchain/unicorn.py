@@ -35,7 +35,7 @@ def watchdog(seconds: float, stop: Callable[[], None]) -> Iterator[None]:
     """Calls `stop` if the block takes too long.
 
     Unicorn's own time limit polls, and takes a core to do it. `threading.Timer` waits for its thread to start,
-    which on a busy machine takes longer than most calls.
+    which on a busy machine takes as long as a short call.
     """
     running = _thread.allocate_lock()
 
